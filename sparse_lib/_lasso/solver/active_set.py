@@ -9,6 +9,10 @@ from sparse_lib._lasso.solver.cholesky import Cholesky
 #: The rounding error of a correlation between unit vectors.
 ROUNDING = 4 * float(np.finfo(float).eps)
 MAX_STEPS_PER_COLUMN = 10
+#: A slack below this asks for the exact support, so columns within the slack may enter too.
+FINE_SLACK = 1e-8
+#: They get only this many steps, since rounding could make them cycle.
+FAINT_STEPS = 4
 
 
 class ActiveSet:
@@ -28,6 +32,7 @@ class ActiveSet:
         coef, value = self._newton(gram, linear, penalty, self.signs)
         allowed = slack * penalty
         stride = len(linear)  # how many columns may enter at once
+        faint_steps = FAINT_STEPS if slack < FINE_SLACK else 0
         for _ in range(MAX_STEPS_PER_COLUMN * len(linear)):
             correlation = blas.dsymv(-1.0, gram.T, coef, 1.0, linear)  # linear − gram @ coef
             excess = np.abs(correlation) - penalty
@@ -43,6 +48,9 @@ class ActiveSet:
                 continue
             excess[active] = 0
             violators = (excess > tolerance).nonzero()[0]
+            if not len(violators) and faint_steps:
+                violators = (excess > rounding).nonzero()[0]
+                faint_steps -= 1
             if not len(violators):
                 break
 

@@ -26,10 +26,10 @@ SHAPES = {
 }
 
 
-def attack_the_lasso(penalty):
+def attack_the_lasso(penalty, evaluations=600):
     given = [r"\Delta := W - \truth", penalty, r"Y := x\truth + \xi", r"u := x^\top\xi/n"]
     setting = {"sizes": {"n": 3, "d": 2}, "given": given, "macros": MACROS}
-    return worst_case(PROOF, SHAPES, evaluations=600, rng=0, **setting)
+    return worst_case(PROOF, SHAPES, evaluations=evaluations, rng=0, **setting)
 
 
 def test_the_proof_for_the_lasso_stands():
@@ -37,21 +37,32 @@ def test_the_proof_for_the_lasso_stands():
 
 
 def test_too_small_a_penalty_breaks_the_link_that_needs_it():
-    # At λ = ‖u‖∞ a faint truth is within the solver's tolerance of entering, so W may be inexact.
-    found = attack_the_lasso(r"\lambda := \norm{u}_\infty/2")
+    # With 200 inputs to a link, about one search in ten misses it.
+    found = attack_the_lasso(r"\lambda := \norm{u}_\infty", evaluations=2400)
     assert [search.refuted for search in found.searches] == [False, True, False]
 
     x, w_star, xi = (found.inputs[name] for name in ("x", "w_star", "xi"))
     u = x.T @ xi / 3
-    delta = lasso(x, x @ w_star + xi, abs(u).max() / 2).coef - w_star
+    delta = lasso(x, x @ w_star + xi, abs(u).max()).coef - w_star
     assert found.inputs["Delta"] == pytest.approx(delta)
-    assert u @ delta > abs(u).max() / 4 * abs(delta).sum()
+    assert u @ delta > abs(u).max() / 2 * abs(delta).sum()
 
     names = {}
     imports, _, call = found.rerun.rpartition("; ")
     exec(imports, names)
     assert eval(call, names)[1:3] == (found.left, found.right)
     assert len(repr(found)) < 1500 and "link 2" in repr(found)
+
+
+@pytest.mark.parametrize("rng", range(3))
+def test_a_faint_truth_is_no_counterexample_to_the_basic_inequality(rng):
+    # At λ = ‖u‖∞ the least truth makes a column enter, and the solver must notice.
+    given = [r"\truth := 10^{-9} v", r"Y := x\truth + \xi", r"u := x^\top\xi/n"]
+    given += [r"\lambda := \norm{u}_\infty", r"\Delta := W - \truth"]
+    shapes = {"W": SHAPES["W"], "x": ("n", "d"), "v": domains.sparse("d", 1), "xi": "n"}
+    setting = {"sizes": {"n": 3, "d": 2}, "given": given, "macros": MACROS}
+    basic_inequality = PROOF.split(r"\\")[0]
+    assert not worst_case(basic_inequality, shapes, evaluations=600, rng=rng, **setting).refuted
 
 
 def test_a_hypothesis_guards_a_function_and_an_early_stop_sets_the_input_aside():

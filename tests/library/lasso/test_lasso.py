@@ -107,6 +107,14 @@ def test_small_columns_enter_beside_columns_a_billion_times_larger():
     assert_certified(x, y, 1e-5, fit.coef, fit.objective, fit.gap)
 
 
+@pytest.mark.parametrize("excess", [1e-8, 1e-10, 1e-12])
+@pytest.mark.parametrize("other", [0, 3])
+def test_a_column_enters_however_little_it_exceeds_the_penalty(excess, other):
+    x = np.array([[1, 1], [1, -1]])  # orthogonal, so the answer is a soft threshold
+    fit = lasso(x, x @ [1 + excess, other], lam=1)
+    assert fit.coef == pytest.approx([excess, max(other - 1, 0)], rel=0.01, abs=0)
+
+
 def test_a_loose_fit_reports_the_gap_that_the_recipe_gives():
     x, y = problem(60, 500)
     path = lasso_path(x, y, tol=0.5)
