@@ -149,6 +149,15 @@ def test_the_locale_says_what_a_dot_means_and_the_range_shows_it(follow):
     assert "area: 1.83 to 950" in follow(text, cells=LOADING, LOCALE="en_GB")[1]
 
 
+@pytest.mark.parametrize("area", ["1.830", "1,830", "-12.500"])
+def test_a_file_with_two_readings_needs_a_locale_unless_another_number_settles_it(load, area):
+    text = f"price\tarea\tplot\n1\t950\t1.5\n2\t{area}\t2.5\n"
+    for settings in ({"DROP": ["plot"]}, {"FACTORS": ["plot"]}):
+        with pytest.raises(ValueError, match=f"'{area}' has two readings. Set LOCALE"):
+            load(text, **settings)
+    assert load(text)["area"].tolist() == [950, float(area.replace(",", ""))]
+
+
 @pytest.mark.parametrize("cell", ["-", "NA", "nan", "inf", "1,5", "48 m²", "$12", "01.02.2024"])
 def test_the_cell_at_fault_is_named_and_can_be_called_a_gap(load, cell):
     table = with_cells("age", "-0.44", cell)
