@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from booktools.book import chapters, code_cells
+from booktools.book import ROOT, chapters, code_cells
 from booktools.book.boxes import stored_checks
 from booktools.book.checks import Edit, Patch, checks_file, checks_of
 from booktools.book.standard import shortfalls
@@ -101,7 +101,9 @@ def test_no_two_boxes_share_a_name():
     assert [name for name, uses in names.items() if uses > 1] == []
 
 
+@pytest.mark.chapter(*(path.stem for path in ROOT.glob("chapters/*.ipynb")))
 def test_every_bound_that_a_chapter_uses_has_a_mutant():
+    """The mutant may be another chapter's, so this holds only of the whole book."""
     code = "\n".join(cell.source for each in chapters() for cell in code_cells(each.notebook))
     public = {name for name, _ in inspect.getmembers(bounds, inspect.isfunction)}
     used = public & set(re.findall(r"\bbounds\.(\w+)", code))
