@@ -41,12 +41,11 @@ def main() -> None:
     versions = ", ".join(f"{package} {metadata.version(package)}" for package in PACKAGES)
     print(f"{processor()}, {os.cpu_count()} cores, one BLAS thread.")
     print(f"Python {platform.python_version()}, {versions}.\n", flush=True)
-    for name in TIMED:
-        if name in chosen:
-            print(tables(name), flush=True)
-    with ProcessPoolExecutor(len(COUNTED)) as pool:
-        for text in pool.map(tables, [name for name in COUNTED if name in chosen]):
-            print(text, flush=True)
+    # No suite runs in this process: importing adelie would pin it and its children to one core.
+    for names, at_once in ((TIMED, 1), (COUNTED, len(COUNTED))):
+        with ProcessPoolExecutor(at_once) as pool:
+            for text in pool.map(tables, [name for name in names if name in chosen]):
+                print(text, flush=True)
 
 
 if __name__ == "__main__":
