@@ -1,10 +1,16 @@
 """One pruned search for the small principal submatrices that are not positive definite.
 
 Both exact problems have a matrix M such that a support beats the best one known only if its
-submatrix of M is not positive definite. A node of the search has some columns chosen and others
-still candidates. Once the chosen ones are positive definite, all that matters is their Schur
-complement on the candidates, scaled to a unit diagonal. Nodes travel in batches, so that NumPy
-does the looping.
+submatrix of M is not positive definite. With G = xᵀx and b = xᵀy, they are
+
+    best subset              G − bbᵀ/(yᵀy − least residual sum of squares so far)
+    restricted eigenvalue    G/n − (least eigenvalue so far)·I
+
+One Cholesky factorisation, or Gershgorin's discs, can clear every support in a set of columns.
+
+A node of the search has some columns chosen and others still candidates. Once the chosen ones are
+positive definite, all that matters is their Schur complement on the candidates, scaled to a unit
+diagonal. Nodes travel in batches, so that NumPy does the looping.
 
 M squares the condition number of the data, so the search only clears supports, with a margin
 for rounding. Whatever it cannot clear is a *doubt*, which the caller settles from the data.
