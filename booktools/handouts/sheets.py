@@ -22,7 +22,7 @@ OUTPUT = printing.BUILD / "sheets"
 NOTATION = ROOT / "chapters" / "sheets.md"
 #: The kind of sheet, and so the folder, that ``make site`` leaves behind.
 PRIVATE = "homework-solutions"
-_OF_SOLUTIONS = "Results, steps and figures are the book’s. In code, <code>np</code> is NumPy."
+_OF_SOLUTIONS = "The chapter’s results are restated at the end. In code, <code>np</code> is NumPy."
 _OPENINGS = {
     "problems": "Do the coding exercises in the student notebook <code>{file}</code>, which marks "
     "them.",
@@ -66,17 +66,19 @@ def _hint(question: Tag) -> Tag:
     return hint
 
 
+def _statements(chapter: Chapter) -> list[Tag]:
+    return _article(chapter.page).select(".book-theorem, .book-definition, .book-assumption")
+
+
 def _problems(chapter: Chapter) -> str:
     """The questions, then the results that they may use, and last the hints."""
-    text = _article(chapter.page)
-    questions = text.select(".book-exercise")
+    questions = _article(chapter.page).select(".book-exercise")
     hints = [
         _hint(question)
         for question, exercise in zip(questions, chapter.exercises, strict=True)
         if any("hint" in tags(cell) for cell in exercise.cells)
     ]
-    own = text.select(".book-theorem, .book-definition, .book-assumption")
-    own += _cited(questions + hints, ("example", "remark"), home=chapter)
+    own = _statements(chapter) + _cited(questions + hints, ("example", "remark"), home=chapter)
     borrowed = _cited(questions + hints, (*STATEMENT_TAGS, "remark", "exercise"))
     terms = [box for box in _cited(own + borrowed, _TERMS) if box not in own + borrowed]
     return (
@@ -106,12 +108,14 @@ def _solved(exercise: Exercise, *, in_private: bool) -> str:
 
 
 def _solutions(chapter: Chapter, *, in_private: bool) -> str:
+    """The solved exercises, and then the chapter's results, whose symbols they use."""
     exercises = chapter.homework if in_private else chapter.exercises
     solved = "".join(_solved(exercise, in_private=in_private) for exercise in exercises)
     text = BeautifulSoup(solved, "html.parser")
     for remark in text.select(".with-code"):
         remark.extract()
-    return _section("Solutions", [markup.typeset_formulas(str(text))])
+    solutions = _section("Solutions", [markup.typeset_formulas(str(text))])
+    return solutions + _section("The chapter’s results", _statements(chapter))
 
 
 def sheet_title(chapter: Chapter, kind: str) -> str:

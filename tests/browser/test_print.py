@@ -94,6 +94,12 @@ def test_a_sheet_brings_in_what_it_cites_from_other_chapters():
     assert 'id="assumption-12-2"' in sheet.partition("From other chapters")[2]
 
 
+@pytest.mark.chapter("04-recovery")
+def test_the_solutions_restate_the_results_whose_symbols_they_use():
+    sheet = sheets.sheet_body(chapters(["4"])[0], "solutions")
+    assert 'id="theorem-12-5"' in sheet.partition("<h2>The chapter’s results")[2]
+
+
 @pytest.mark.parametrize("chapter", chapters(), ids=lambda chapter: chapter.path.stem)
 def test_each_hint_has_the_title_of_its_exercise_and_any_formula_in_it(chapter):
     sheet = BeautifulSoup(sheets.sheet_body(chapter, "problems"), "html.parser")
