@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from playwright.sync_api import Browser, BrowserType, Error, sync_playwright
 
-_NAMES = ("chromium", "google-chrome", "chromium-browser", "chrome")
+# The headless shell comes first, since it opens a page with far less work than the whole browser.
+_NAMES = ("chromium-headless-shell", "chromium", "google-chrome", "chromium-browser", "chrome")
 
 
 def _launch(chromium: BrowserType) -> Browser:
